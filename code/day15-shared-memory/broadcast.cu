@@ -16,7 +16,8 @@ __global__ void sumTable(const float *d_table, float *d_out, int addresses) {
 }
 
 int main() {
-  const size_t blocks = checkOnly() ? 3 : 2048, n = blocks * 256;
+  // Enough blocks that even the fastest kernel outlasts its own launch.
+  const size_t blocks = checkOnly() ? 3 : 32768, n = blocks * 256;
   std::vector<float> h_table = randomFloats(entries, 1);
   CHECK(cudaMemcpyToSymbol(c_table, h_table.data(), sizeof c_table));
   float *d_table = toDevice(h_table), *d_out = deviceAlloc<float>(n);
