@@ -34,7 +34,7 @@ def run_notebook(path: Path) -> tuple[str, str | None]:
     counts = {
         "ran live": len(re.findall(r"Ran on |No GPU was used", text)),
         "replayed": text.count("Nothing ran here"),
-        "claims differ": text.count("differs on your GPU"),
+        "of its claims differed": text.count("differs on your GPU"),
     }
     return ", ".join(f"{count} {what}" for what, count in counts.items() if count), failure
 
