@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from cudabook.book.catalog import build_catalog
-from cudabook.book.page import Page, read_page
+from cudabook.book.page import Page, Role, read_page
 from cudabook.book.problem import Problem
 from cudabook.errors import CudabookError
 from cudabook.evidence.store import Store, load
@@ -46,6 +46,7 @@ class Book:
         self.programs = self.catalog.programs
         self.problems += self.catalog.problems
         self._stored: dict[str, list[Run]] = {}
+        self._linked: dict[Page, dict[Page, Role]] = {}
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -126,6 +127,15 @@ class Book:
                 f'Correct it, or run: cudabook new term "{name}"'
             )
         return page
+
+    def linked(self, page: Page) -> dict[Page, Role]:
+        """The glossary entries that a page links, each with its first link."""
+        if page not in self._linked:
+            linked = self._linked[page] = {}
+            for role in (role for role in page.roles if role.name == "term"):
+                if entry := self.terms.get(role.label_and_target[1].lower()):
+                    linked.setdefault(entry, role)
+        return self._linked[page]
 
     def day(self, number: str) -> Page:
         for page in self.of_kind("day"):

@@ -56,7 +56,7 @@ class Role:
     line: int
     sentence: str
 
-    @cached_property
+    @property
     def label_and_target(self) -> tuple[str | None, str]:
         """`warps <warp>` has both; `warp` has only a target."""
         both = re.fullmatch(r"(.+?)\s*<([^<>]+)>", self.content)
@@ -148,11 +148,6 @@ class Page:
             if piece.kind not in ("fence", "code-cell")
             for _, role in roles_in(piece.raw, piece.line)
         ]
-
-    @cached_property
-    def term_links(self) -> list[tuple[str, Role]]:
-        """Each `{term}` role, with its target in lower case."""
-        return [(r.label_and_target[1].lower(), r) for r in self.roles if r.name == "term"]
 
 
 def read_page(root: Path, path: Path) -> Page:

@@ -52,9 +52,8 @@ def _format(book: Book, page: Page) -> Iterator[str]:
     owned = [
         entry for entry in book.of_kind("term") if page.kind == "day" and entry.day == page.day
     ]
-    linked = {book.terms.get(target) for target, _ in page.term_links}
     for entry in owned:
-        if entry not in linked:
+        if entry not in book.linked(page):
             yield f"it owns the term '{entry.term}' but never links it. Use {{term}}`{entry.term}`."
 
 

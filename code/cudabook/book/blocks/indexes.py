@@ -31,15 +31,6 @@ def _term(entry: Page) -> str:
     return f"{{term}}`{entry.term}`"
 
 
-def _linked(book: Book, page: Page) -> dict[Page, Role]:
-    """The entries that a page links, each with its first link."""
-    linked: dict[Page, Role] = {}
-    for target, role in page.term_links:
-        if entry := book.terms.get(target):
-            linked.setdefault(entry, role)
-    return linked
-
-
 def _borrowed(text: str) -> str:
     """Another page's sentence, without the roles that only mean something there."""
 
@@ -53,7 +44,7 @@ def _borrowed(text: str) -> str:
 
 
 def terms(book: Book, page: Page, piece: Piece) -> str:
-    linked = _linked(book, page)
+    linked = book.linked(page)
     own = [entry for entry in linked if entry.day == page.day]
     others = sorted((entry for entry in linked if entry not in own), key=alphabetical)
     lines = [f"- {_term(entry)}: {_borrowed(entry.answer)}" for entry in own]
@@ -77,7 +68,7 @@ def where_met(book: Book, page: Page, piece: Piece) -> str:
     }
     lines = []
     for day in book.of_kind("day"):
-        if role := _linked(book, day).get(page):
+        if role := book.linked(day).get(page):
             why = given.pop(day.day or 0, None) or _why(day, role)
             lines.append(f"- {{day}}`Day {day.day} <{day.day}>`: {why}")
     for number in given:
