@@ -7,7 +7,7 @@ import sys
 from support import ROOT
 
 ORDER = [
-    "errors records",
+    "errors plural records",
     "sources toolchain",
     "execution evidence figures",
     "diagnosis plots",

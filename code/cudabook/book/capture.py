@@ -11,6 +11,7 @@ from cudabook.book.problem import Problem
 from cudabook.errors import CudabookError
 from cudabook.evidence.codec import NewerFormat
 from cudabook.evidence.store import load, verify
+from cudabook.plural import count
 from cudabook.records import Program, Run
 from cudabook.toolchain.gpu import find_gpu
 from cudabook.toolchain.needs import NEEDS_GPU, obstacle, only_compiles
@@ -124,8 +125,9 @@ def capture(
         except CudabookError as error:
             file = book.catalog.files[attempt.program.name]
             problems.append(Problem(file, f"not recorded; earlier evidence is untouched. {error}"))
-    recorded = f"Recorded {saved} run{'s' * (saved != 1)}."
-    progress(recorded if programs or problems else "Nothing is stale here.")
+    progress(
+        f"Recorded {count(saved, 'run')}." if programs or problems else "Nothing is stale here."
+    )
     return problems
 
 

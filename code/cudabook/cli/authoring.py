@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from cudabook.cli.common import PATHS, current_book, progress
+from cudabook.plural import count
 
 
 @click.command()
@@ -93,10 +94,10 @@ def sign(
     if written_by is None and reviewed_by is None:
         raise click.UsageError("Give --written-by NAME, --reviewed-by NAME, or both.")
     book = current_book()
-    count = sign_pages(
+    signed = sign_pages(
         book, paths or [book.root], written_by, reviewed_by, on.date() if on else date.today()
     )
-    click.echo(f"Signed {count} page{'s' * (count != 1)}.")
+    click.echo(f"Signed {count(signed, 'page')}.")
 
 
 COMMANDS = [capture, check, new, refresh, sign]

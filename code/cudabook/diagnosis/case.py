@@ -10,6 +10,7 @@ from cudabook.diagnosis.ledger import Ledger, Region, Step
 from cudabook.diagnosis.outline import Function, Launch, Outline, Place
 from cudabook.diagnosis.reports import SANITIZERS, Entry, entries
 from cudabook.diagnosis.signature import short_name
+from cudabook.plural import count
 from cudabook.records import Call, Outcome, Program, Run
 
 #: Anything that knows its `file` and `line`, or may.
@@ -106,10 +107,6 @@ class Case:
         names = set(re.findall(r"(?<![\w.])[A-Za-z_]\w*\b(?!\s*[.(])", text))
         undefined = names - set(self.outline.definitions)
         return not any("size" in name.lower() and name != "size_t" for name in undefined)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def dimensions(shape: Sequence[int]) -> str:

@@ -10,6 +10,7 @@ from cudabook.plots.canvas import Box, Canvas, Paint, house_style
 from cudabook.plots.panels import distinct
 from cudabook.plots.plot import Plot, finish
 from cudabook.plots.series import row_name
+from cudabook.plural import count
 from cudabook.records import Run
 from cudabook.records.metrics import identifier
 
@@ -82,9 +83,9 @@ def _draw(canvas: Canvas, top: float, table: _Table, paints: dict[float, Paint])
 def _sentence(gpus: str, table: _Table) -> str:
     values = list(table.cells.values())
     first = [words.number(v) for (y, _), v in table.cells.items() if y == 0][:32]
-    shape = f"{words.count(len(table.rows), 'row')} of {words.count(len(table.columns), 'cell')}"
+    shape = f"{count(len(table.rows), 'row')} of {count(len(table.columns), 'cell')}"
     return (
-        f"On {gpus}: {shape} hold {words.count(len(set(values)), 'distinct value')}, from "
+        f"On {gpus}: {shape} hold {count(len(set(values)), 'distinct value')}, from "
         f"{words.number(min(values))} to {words.number(max(values))}. "
         f"The first row begins {', '.join(first)}."
     )

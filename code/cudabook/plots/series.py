@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cudabook.errors import CudabookError
 from cudabook.plots import words
+from cudabook.plural import count
 from cudabook.records import Metric, Run
 from cudabook.records.metrics import identifier
 
@@ -168,5 +169,5 @@ def select(
         notes.append("Whiskers show the spread.")
     if hidden:
         reason = "zero, negative or not a number" if log else "not a number"
-        notes.append(f"Left out as {reason}: {words.count(hidden, 'value')}.")
+        notes.append(f"Left out as {reason}: {count(hidden, 'value')}.")
     return Selection(kept, key, samples, list(rows), series, limits, notes)

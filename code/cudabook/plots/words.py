@@ -45,10 +45,6 @@ def heading(metric: Metric) -> str:
     return f"{metric.label} ({unit(metric.unit)})" if metric.unit else metric.label
 
 
-def count(amount: int, noun: str, plural: str = "") -> str:
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
-
-
 def listing(items: Iterable[str]) -> str:
     *rest, last = list(items) or ["none"]
     return f"{', '.join(rest)} and {last}" if rest else last

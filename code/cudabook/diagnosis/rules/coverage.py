@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cudabook.diagnosis import indexing
-from cudabook.diagnosis.case import Case, Located, count, kernel_label
+from cudabook.diagnosis.case import Case, Located, kernel_label
 from cudabook.diagnosis.finding import Finding
 from cudabook.diagnosis.ledger import ALLOCATORS, Region, Step
 from cudabook.diagnosis.outline import NAME, Function, Launch, Place, called, closing, items
 from cudabook.diagnosis.rules.overruns import arrays, reach
 from cudabook.diagnosis.rules.waiting import HIDDEN_WORK
 from cudabook.diagnosis.signature import Parameter, parameters
+from cudabook.plural import count
 
 ZEROS_PAGE = "results-are-all-zeros"
 PART_PAGE = "only-part-of-the-array-is-right"

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cudabook.diagnosis import codes
-from cudabook.diagnosis.case import Case, count, kernel_label
+from cudabook.diagnosis.case import Case, kernel_label
 from cudabook.diagnosis.finding import Finding
 from cudabook.diagnosis.ledger import ALLOCATORS, Step
 from cudabook.diagnosis.outline import Place
 from cudabook.diagnosis.reports import Entry, tool_failure
 from cudabook.diagnosis.rules import overruns
 from cudabook.diagnosis.signature import short_name
+from cudabook.plural import count
 from cudabook.records import Outcome
 
 PAGE = "illegal-memory-access"

@@ -5,10 +5,11 @@ import signal
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cudabook.diagnosis.case import Case, count, kernel_label
+from cudabook.diagnosis.case import Case, kernel_label
 from cudabook.diagnosis.finding import Finding
 from cudabook.diagnosis.outline import Place, called
 from cudabook.diagnosis.rules.platform import GET_A_GPU, old_driver_finding, release
+from cudabook.plural import count
 from cudabook.records import Outcome
 
 CRASH_PAGE = "segmentation-fault"

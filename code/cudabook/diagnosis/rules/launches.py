@@ -4,10 +4,11 @@ import re
 from math import prod
 
 from cudabook.diagnosis import codes
-from cudabook.diagnosis.case import Case, count, dimensions, kernel_label
+from cudabook.diagnosis.case import Case, dimensions, kernel_label
 from cudabook.diagnosis.finding import Finding
 from cudabook.diagnosis.ledger import Step
 from cudabook.diagnosis.signature import short_name
+from cudabook.plural import count
 from cudabook.records import Call
 
 PAGE = "invalid-configuration-argument"

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from cudabook.diagnosis import codes
-from cudabook.diagnosis.case import Case, count
+from cudabook.diagnosis.case import Case
 from cudabook.diagnosis.finding import Finding
 from cudabook.diagnosis.ledger import ALLOCATORS, DEVICE, FREES, MANAGED, PINNED, Region, Step
+from cudabook.plural import count
 from cudabook.records import Call, Outcome
 
 PAGE = "invalid-argument"

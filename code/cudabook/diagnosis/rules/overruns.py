@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from math import prod
 
 from cudabook.diagnosis import indexing
-from cudabook.diagnosis.case import Case, count
+from cudabook.diagnosis.case import Case
 from cudabook.diagnosis.finding import Finding
 from cudabook.diagnosis.ledger import Region, Step
 from cudabook.diagnosis.outline import NAME, Function, Place
 from cudabook.diagnosis.signature import Parameter, parameters
 from cudabook.diagnosis.suspicion import Suspicion
+from cudabook.plural import count
 
 PAGE = "invalid-global-read"
 _NEIGHBOUR = re.compile(rf"(?<![\w.])({NAME}(?:\.[xyz])?)([-+])[1-9]\d*(?![\w.*])")

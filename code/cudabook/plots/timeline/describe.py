@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cudabook.plots import words
 from cudabook.plots.timeline.view import View
+from cudabook.plural import count
 from cudabook.records import Span
 
 KINDS = {
@@ -77,7 +78,7 @@ def alt_text(view: View, gpu: str) -> str:
             f"{words.duration(length(longest))}, and it waits for {words.duration(blocked)}."
         )
     if device := view.device:
-        streams = words.count(len({span.stream for span in device}), "stream")
+        streams = count(len({span.stream for span in device}), "stream")
         text.append(
             f"The device is busy for {words.duration(_covered(device, view))} in {streams}."
         )

@@ -11,6 +11,7 @@ from cudabook.evidence import codec
 from cudabook.plots import words
 from cudabook.plots.timeline import describe
 from cudabook.plots.timeline.view import View
+from cudabook.plural import count
 from cudabook.records import Run, Span
 
 MOST_TABLE_ROWS = 300
@@ -79,7 +80,7 @@ def table(view: View) -> str:
             describe.detail(span),
         )
         body.append("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in cells) + "</tr>")
-    title = f"Table of {words.count(len(view.spans), 'span')}"
+    title = f"Table of {count(len(view.spans), 'span')}"
     if len(view.spans) > len(body):
         title = f"Table of the first {len(body)} of {len(view.spans):,} spans (the CSV has all)"
     return (
