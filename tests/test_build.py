@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from support import BYLINE
 
 DAY, SUM = "book/days/01-sums.md", "code/day01-sums/sum.cu"
 
@@ -51,6 +52,19 @@ def test_the_sidebar_lists_pages_and_the_pages_own_contents_list_its_sections(bo
     assert "../glossary/total.html" in links and not any("#sources" in link for link in links)
     assert [link["href"] for link in page.select(".bd-docs-nav a.current")] == ["#"]
     assert page.select(".bd-sidebar-secondary a[href='#sources']")
+
+
+@pytest.mark.slow
+def test_a_warm_build_puts_a_new_name_in_every_pages_sidebar(book):
+    (book.root / "book/notes.md").write_text(f"---\nmenu: Notes\n{BYLINE}---\n\n# Some notes\n")
+    book.ok("refresh")
+    book.ok("build")
+    book.edit("book/notes.md", "menu: Notes", "menu: Remarks")
+    book.ok("refresh")
+    book.ok("build")
+    for name in ("index", "notes", "glossary/total"):
+        sidebar = BeautifulSoup(book.page(name), "html.parser").select_one(".bd-docs-nav")
+        assert "Remarks" in sidebar.text, name
 
 
 def test_a_rebuild_executes_only_the_edited_page(book):

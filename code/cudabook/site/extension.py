@@ -71,7 +71,11 @@ class _Build:
 
     def outdated(self, app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
         """A page is read again when anything it shows has changed, in whatever file."""
-        now, before = self.pages.stamps, getattr(env, "cudabook_pages", {})
+        # Every page shows the contents, and sphinx-external-toc does not notice a new title there.
+        site_map = getattr(app.config, "external_site_map", None)
+        contents = site_map and site_map.as_json()
+        now = {name: (stamp, contents) for name, stamp in self.pages.stamps.items()}
+        before = getattr(env, "cudabook_pages", {})
         env.cudabook_pages = now  # type: ignore[attr-defined]
         return [name for name in now if before.get(name) != now[name] and name in env.found_docs]
 
