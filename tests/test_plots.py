@@ -63,6 +63,14 @@ EVERY_KIND = [
 ]
 
 
+@pytest.mark.parametrize("draw", [bars, lines])
+def test_a_page_can_name_the_value_axis(draw):
+    runs = [run("# sizes\nrows | ours (%) | theirs (%)\n1 | 90 | 80\n2 | 95 | 85\n")]
+    assert "sizes (%)" in texts(draw(runs, "sizes"))
+    named = texts(draw(runs, "sizes", axis="$of$ <cuBLAS>"))
+    assert "$of$ <cuBLAS>" in named and "sizes (%)" not in named
+
+
 @pytest.mark.parametrize("draw", EVERY_KIND)
 def test_a_plot_is_repeatable_and_can_sit_in_any_page(draw):
     plot = draw([run()])

@@ -40,11 +40,12 @@ def lines(
     logx: bool = False,
     logy: bool = False,
     limit: str | None = None,
+    axis: str | None = None,
 ) -> Plot:
     """Columns of a printed table against its first. `limit` is a figure to draw as a rule."""
     from cudabook.plots.lines import lines
 
-    return lines(_runs(program), table, columns, logx, logy, limit)
+    return lines(_runs(program), table, columns, logx, logy, limit, axis)
 
 
 def roofline(program: str, table: str, column: str, bandwidth: str, peak: str) -> Plot:
@@ -62,11 +63,12 @@ def bars(
     baseline: str | float | None = None,
     limit: str | None = None,
     log: bool = False,
+    axis: str | None = None,
 ) -> Plot:
     """A bar for each row and column. The other rows are compared with the row `baseline`."""
     from cudabook.plots.bars import bars
 
-    return bars(_runs(program), table, columns, baseline, limit, log)
+    return bars(_runs(program), table, columns, baseline, limit, log, axis)
 
 
 def grid(program: str, table: str) -> Plot:

@@ -178,8 +178,9 @@ def bars(
     baseline: Row | None = None,
     limit: str | None = None,
     log: bool = False,
+    axis: str | None = None,
 ) -> Plot:
-    data = select(runs, table, columns, limit, log)
+    data = select(runs, table, columns, limit, log, axis)
     baseline = _baseline(data, baseline)
     widest = max(style.width(row_name(row), style.TEXT) for row in data.rows)
     above = widest > _LONGEST_SIDE_LABEL - 20 * (len(data.runs) > 2)

@@ -171,5 +171,6 @@ def lines(
     logx: bool = False,
     logy: bool = False,
     limit: str | None = None,
+    axis: str | None = None,
 ) -> Plot:
-    return draw_lines(select(runs, table, columns, limit, logy), logx, logy)
+    return draw_lines(select(runs, table, columns, limit, logy, axis), logx, logy)

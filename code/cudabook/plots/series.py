@@ -51,6 +51,8 @@ class Selection:
     limits: list[Limit]
     notes: list[str]
     table: str = ""
+    #: The page's own words for the value axis.
+    axis: str | None = None
 
     @property
     def unit(self) -> str | None:
@@ -61,6 +63,8 @@ class Selection:
     @property
     def title(self) -> str:
         """What the value axis shows."""
+        if self.axis:
+            return words.printable(self.axis)
         if len(self.columns) == 1:
             return words.heading(self.columns[0])
         unit = words.unit(self.unit or "")
@@ -126,6 +130,7 @@ def select(
     columns: str | Sequence[str] | None,
     limit: str | None,
     log: bool,
+    axis: str | None = None,
 ) -> Selection:
     """With no `columns`, all that hold numbers. A `log` axis takes only positive values."""
     if columns is None:
@@ -180,4 +185,4 @@ def select(
     if hidden:
         reason = "zero, negative or not a number" if log else "not a number"
         notes.append(f"Left out as {reason}: {count(hidden, 'value')}.")
-    return Selection(kept, key, samples, list(rows), series, limits, notes, table)
+    return Selection(kept, key, samples, list(rows), series, limits, notes, table, axis)
