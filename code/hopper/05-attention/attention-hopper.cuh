@@ -64,7 +64,8 @@ __device__ void attend(Tiles<Width, Groups> &t, const Maps &maps,
       pin(rows.weights), pin(rows.sum), pin(rows.score);
 
       bool last = step == job.steps - 1;
-      if (last && lane == 0) t.emptyQ[done % 2].arrive();
+      // Every lane has read the job, so every lane must say that it is done.
+      if (last) t.emptyQ[done % 2].arrive();
       if (last) next = awaitJob(done + 1);
       await(tile + 1);
       if (rung >= 2) awaitTurn(group);
@@ -103,7 +104,7 @@ __global__ void __launch_bounds__(128 * (Groups + 1), 1)
     for (int s = 0; s < SLOTS; s++)
       t.full[s].init(1), t.empty[s].init(4 * Groups);
     for (int b = 0; b < 2; b++)
-      t.fullQ[b].init(1), t.emptyQ[b].init(4 * Groups);
+      t.fullQ[b].init(1), t.emptyQ[b].init(128 * Groups);
     publishToTma();
   }
   __syncthreads(); // The barriers exist.
