@@ -242,7 +242,9 @@ class Outline:
         for code in self.files:
             if code.file.name != call.file or call.line is None:
                 continue
-            for site in re.finditer(rf"\b{re.escape(call.name)}\s*\(", code.text):
+            name = re.escape(call.name)
+            # A pattern that starts with plain letters is searched far faster than one with `\b`.
+            for site in re.finditer(rf"{name}(?<!\w{name})\s*\(", code.text):
                 close = closing(code.text, site.end() - 1)
                 first, last = code.place(site.start()).line, code.place(close).line
                 distance = max(first - call.line, call.line - last, 0)

@@ -164,12 +164,14 @@ def size_in_elements(case: Case) -> Iterator[Finding]:
             continue
         size, element = case.argument(call, 2) or "", types.get(region.serial)
         ratio, rest = divmod(region.size, call.bytes)
-        fits = _sized_by(case, region, size) and (element is None or ratio == element.size)
+        fits = (
+            not rest and region.serial not in in_pieces and (not element or ratio == element.size)
+        )
         measured = re.fullmatch(rf"sizeof ?\(? ?({NAME}) ?\)?", size)
         pointer = measured and call.bytes == 8 and measured[1] in case.outline.arguments(call)[:2]
         if measured and pointer and not re.search(rf"\w\s+{measured[1]}\s*\[", case.outline.text):
             cause = f"`{size}` is the size of the pointer, not of what it points at."
-        elif fits and not rest and region.serial not in in_pieces and case.is_count(size):
+        elif fits and case.is_count(size) and _sized_by(case, region, size):
             cause = f"`{size}` likely counts elements, and this call counts bytes."
         else:
             continue
@@ -195,16 +197,16 @@ def _sets_no_such_value(case: Case, value: str, target: str, passed: int | None)
         return float(text.rstrip("fF")) != 0
     if re.fullmatch(r"-?(INT_M..|(FLT|DBL)_M..|INFINITY)", text):
         return True
-    name = re.escape(re.sub(r"\(.*?\)|[-+[].*", "", target).strip())
-    declared = re.findall(rf"(\w+)\s*(?:\*\s*\w+\s*,\s*)*\*\s*{name}\b", outline.text)
-    wide = {"int", "float", "double", "long", "int32_t", "uint32_t", "T"} & set(declared)
     if text.isdigit():
         passed = int(text)
     elif not re.fullmatch(NAME, text):
         return False
-    return (
-        bool(wide) and passed not in (None, -1, 0, 63, 127, 255) and not reads_a_clock(case.program)
-    )
+    if passed in (None, -1, 0, 63, 127, 255):
+        return False
+    name = re.escape(re.sub(r"\(.*?\)|[-+[].*", "", target).strip())
+    declared = re.findall(rf"\b(\w+)\s*(?:\*\s*\w+\s*,\s*)*\*\s*{name}\b", outline.text)
+    wide = {"int", "float", "double", "long", "int32_t", "uint32_t", "T"} & set(declared)
+    return bool(wide) and not reads_a_clock(case.program)
 
 
 def memset_of_a_value(case: Case) -> Iterator[Finding]:
