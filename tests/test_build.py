@@ -45,6 +45,11 @@ def test_an_edit_fails_a_warm_build_until_it_is_captured_and_then_moves_every_fi
         assert "5321" in text and "4321" not in text
 
 
+def test_a_build_does_not_load_the_slow_grammars_that_come_with_jupyterlab(book):
+    imported = book.ok("build", PYTHONPROFILEIMPORTTIME="1")
+    assert "jsonschema._format" in imported and "rfc3987_syntax." not in imported
+
+
 def test_the_sidebar_lists_pages_and_the_pages_own_contents_list_its_sections(book):
     book.ok("build")
     page = BeautifulSoup(book.page("days/01-sums"), "html.parser")

@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import click
@@ -23,6 +24,8 @@ def _jupyter_book(root: Path, output: Path, *arguments: str) -> None:
         )
     # A build keeps most of what it allocates, so frequent garbage collection only slows it.
     gc.set_threshold(1_000_000)
+    # JupyterLab installs this, and jsonschema then spends seconds loading it. No build needs it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     begin(root.resolve(), (output / "_build").resolve(), os.environ.get("CUDABOOK_PREVIEW"))
     from jupyter_book.cli.main import build
 
