@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 AXE = Path(__file__).parents[2] / ".tools/axe/node_modules/axe-core/axe.min.js"
-# On Ubuntu `chromium` may be a snap that cannot start, so Chrome is tried first.
-BROWSERS = ("google-chrome", "chromium", "chromium-browser")
+# The headless shell is Chromium without its windows, which are half the cost of a short test.
+# On Ubuntu `chromium` may be a snap that cannot start, so Chrome is tried before it.
+BROWSERS = ("chromium-headless-shell", "google-chrome", "chromium", "chromium-browser")
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1400, "height": 900}}
@@ -41,7 +42,7 @@ class PagesHandler(SimpleHTTPRequestHandler):
 def browser():
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
-        pytest.skip("no Chromium on PATH: apt-get install chromium")
+        pytest.skip("no Chromium on PATH: apt-get install chromium-headless-shell")
     playwright = pytest.importorskip("playwright.sync_api")
     # The other workers can keep every core busy for longer than the usual 5 s.
     playwright.expect.set_options(timeout=60_000)
