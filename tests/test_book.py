@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 import subprocess
+from collections import defaultdict
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -11,8 +13,11 @@ import yaml
 from simulator.test_book import COMPARED as SIMULATED
 from support import ROOT, cudabook
 
+from cudabook.book.blocks.measurements import measurement
 from cudabook.book.book import Book
 from cudabook.book.ladders import HEADLINE, all_ladders
+from cudabook.book.render import render
+from cudabook.book.roles import Resolver
 from cudabook.book.tasks import tasks_among
 from cudabook.checks import all_problems
 from cudabook.diagnosis import judge
@@ -29,6 +34,34 @@ def course():
 
 def test_check_is_clean(course):
     assert [str(problem) for problem in all_problems(course)] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "credited"),
+    [
+        ('of("hgemm-shapes").percent_across_shapes - 105', ["hgemm-shapes"]),
+        ('percent_before / of("hgemm-shapes").percent_before', ["sgemm-shapes", "hgemm-shapes"]),
+        ("percent_before", ["sgemm-shapes"]),
+    ],
+)
+def test_a_measurement_links_the_runs_that_its_figures_come_from(course, line, credited):
+    page = course.member("hopper", "4")
+    block = next(piece for piece in page.pieces if piece.kind == "measurement")
+    table = measurement(course, page, replace(block, body=f"Mean :: {line}"))
+    assert re.findall(r"\{transcript\}`([\w-]+) <[^>]*h200", table) == credited
+
+
+def test_no_page_sets_one_cards_figures_beside_anothers_in_its_prose(course):
+    class Noting(Resolver):
+        def mark_figure(self, text, run):
+            cards[self.page.file].add(run.machine.gpu)
+            return text
+
+    cards = defaultdict(set)
+    for page in course.pages.values():
+        render(Noting(course, page))
+    assert len(cards) > 100
+    assert [file for file, named in cards.items() if len(named - {None}) > 1] == []
 
 
 def test_the_course_is_whole(course):
@@ -48,13 +81,14 @@ def test_every_ladder_reaches_its_must(course):
             assert run.metrics[HEADLINE].value >= ladder.about["must"], run.program
 
 
-def test_every_sweep_reaches_its_musts_on_each_card_that_ran_it(course):
+def test_every_sweep_reaches_its_musts_on_both_cards(course):
     sweeps = [ladder for ladder in all_ladders(course) if "across" in ladder.about]
     assert len(sweeps) == 4
     for sweep in sweeps:
         goals = sweep.about["across"]
-        assert any(map(course.is_reference, sweep.runs)), sweep.day.number
-        for run in filter(course.is_reference, sweep.runs):
+        runs = list(filter(course.is_reference, sweep.runs))
+        assert {run.machine.short_name for run in runs} == {"H100", "H200"}, sweep.day.number
+        for run in runs:
             assert run.metrics["percent_across_shapes"].value >= goals["must"], run.program
             assert run.metrics["percent_at_worst_shape"].value >= goals["worst"], run.program
 

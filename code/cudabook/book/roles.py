@@ -97,8 +97,8 @@ class Resolver:
 
     def _named(self, expression: Expression) -> list[str]:
         """Its own program, then those that it reads through `of()`."""
-        others = re.findall(r"\bof\([\"'](.+?)[\"']\)", expression.code)
-        return [self.book.resolve(name, self.page) for name in (expression.program, *others)]
+        names = (expression.program, *expression.others)
+        return [self.book.resolve(name, self.page) for name in names]
 
     def _runs(self, expression: Expression) -> tuple[str, list[Run]]:
         name, *others = self._named(expression)

@@ -39,6 +39,16 @@ class Expression:
         assert parts
         return Expression(parts[1], parts[2], parts[3])
 
+    @property
+    def others(self) -> list[str]:
+        """The programs that it reads through `of()`."""
+        return re.findall(r"\bof\([\"'](.+?)[\"']\)", self.code)
+
+    @property
+    def reads_only_others(self) -> bool:
+        unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", "", self.code)
+        return set(re.findall(r"(?<![\w.])[^\W\d]\w*", unquoted)) == {"of"}
+
 
 def _names(run: Run) -> dict[str, Any]:
     run.require_measured("used in a figure or a claim")

@@ -41,17 +41,23 @@ def measured_lines(book: Book, page: Page, piece: Piece) -> list[tuple[str, Expr
     return lines
 
 
+def _sources(book: Book, page: Page, expression: Expression, name: str) -> list[str]:
+    """The programs whose runs a line's figure comes from."""
+    others = [book.resolve(other, page) for other in expression.others]
+    return others if others and expression.reads_only_others else [name, *others]
+
+
 def measurement(book: Book, page: Page, piece: Piece) -> str:
     lines = measured_lines(book, page, piece)
-    runs = {name: book.runs(name) for _, _, name in lines}
-    every = [run for group in runs.values() for run in group]
+    sources = dict.fromkeys(name for line in lines for name in _sources(book, page, *line[1:]))
+    every = [run for name in sources for run in book.runs(name)]
     named = dict.fromkeys(run.machine.gpu for run in every if run.machine.gpu)
     gpus: list[str | None] = [*named] or [None]
     contributed = {run.machine.gpu for run in every if not book.is_reference(run)}
     gpus.sort(key=lambda gpu: gpu in contributed)
 
     def on(gpu: str | None, name: str) -> list[Run]:
-        return [run for run in runs[name] if run.machine.gpu in (gpu, None)][:1]
+        return [run for run in book.runs(name) if run.machine.gpu in (gpu, None)][:1]
 
     def value(gpu: str | None, label: str, expression: Expression, name: str) -> str:
         try:
@@ -65,7 +71,7 @@ def measurement(book: Book, page: Page, piece: Piece) -> str:
         return f"**{escape(figures[0])}**" if figures and figures[0] else "not run"
 
     def about(label: str, describe: Callable[[Run], str | None]) -> list[str]:
-        facts = ([describe(run) for name in runs for run in on(gpu, name)] for gpu in gpus)
+        facts = ([describe(run) for name in sources for run in on(gpu, name)] for gpu in gpus)
         return [label, *(", ".join(dict.fromkeys(filter(None, f))) or "none" for f in facts)]
 
     in_python = any(run.packages for run in every)
