@@ -173,6 +173,23 @@ def test_a_compile_error_is_diagnosed_at_its_line(k):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("flag", "inputs", "usual"),
+    [
+        ("-ftz=true", [2**-100, 2**-40, 0], 2**-140),
+        ("--use_fast_math", [2**-100, 2**-40, 0], 2**-140),
+        ("-fmad=false", [1 + 2**-13, 1 - 2**-13, -1], -(2**-26)),
+    ],
+)
+def test_a_flag_counts_when_the_source_has_been_compiled_before(k, flag, inputs, usual):
+    source = "__global__ void f(float *a) { a[0] = a[0] * a[1] + a[2]; }"
+    for flags, want in [("", usual), (flag, 0), ("", usual)]:
+        a = np.array(inputs, np.float32)
+        cudabook.kernels(source, flags=flags, simulate=k.simulated).f[1, 1](a)
+        assert a[0] == want, flags
+
+
+@pytest.mark.slow
 def test_host_headers_flags_and_a_grid_barrier(k, tmp_path, monkeypatch):
     (tmp_path / "twice.cuh").write_text("__device__ int twice(int x) { return FACTOR * x; }")
     (tmp_path / "swap.cu").write_text("""

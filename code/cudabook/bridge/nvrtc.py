@@ -18,6 +18,7 @@ _STANDARD = (
     *("cuda.h", "cuda_runtime.h"),
 )
 _WARNED = re.compile(r"^(.+)\(\d+\): warning", re.M)
+_FIRST_WITH_CACHE = (12, 9)
 _STAND_IN = Path(__file__).with_name("standard.cuh")
 
 
@@ -64,6 +65,9 @@ def with_nvrtc(
     try:
         if name:
             nvrtc.nvrtcAddNameExpression(handle, f"&{name}".encode())
+        # Its cache overlooks -ftz and the like, and would hand back code built with other flags.
+        if nvrtc.nvrtcVersion()[1:] >= _FIRST_WITH_CACHE:
+            options.append(b"--no-cache")
         (status,) = nvrtc.nvrtcCompileProgram(handle, len(options), options)
         log = _fetched(handle, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog)
         said = log.rstrip(b"\0").decode(errors="replace")
