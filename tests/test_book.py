@@ -50,6 +50,10 @@ def test_a_measurement_links_the_runs_that_its_figures_come_from(course, line, c
     table = measurement(course, page, replace(block, body=f"Mean :: {line}"))
     assert re.findall(r"\{transcript\}`([\w-]+) <[^>]*h200", table) == credited
 
+    alone = replace(page, pieces=[replace(block, body=f"Mean :: {line}")])
+    render(resolver := Resolver(course, alone))
+    assert {name.rpartition("/")[2] for name in resolver.programs} == set(credited)
+
 
 def test_no_page_sets_one_cards_figures_beside_anothers_in_its_prose(course):
     class Noting(Resolver):

@@ -41,15 +41,18 @@ def measured_lines(book: Book, page: Page, piece: Piece) -> list[tuple[str, Expr
     return lines
 
 
-def _sources(book: Book, page: Page, expression: Expression, name: str) -> list[str]:
-    """The programs whose runs a line's figure comes from."""
-    others = [book.resolve(other, page) for other in expression.others]
-    return others if others and expression.reads_only_others else [name, *others]
+def measured_programs(book: Book, page: Page, piece: Piece) -> list[str]:
+    """Those whose runs its figures come from."""
+    names = []
+    for _, expression, name in measured_lines(book, page, piece):
+        others = [book.resolve(other, page) for other in expression.others]
+        names += others if others and expression.reads_only_others else [name, *others]
+    return list(dict.fromkeys(names))
 
 
 def measurement(book: Book, page: Page, piece: Piece) -> str:
     lines = measured_lines(book, page, piece)
-    sources = dict.fromkeys(name for line in lines for name in _sources(book, page, *line[1:]))
+    sources = measured_programs(book, page, piece)
     every = [run for name in sources for run in book.runs(name)]
     named = dict.fromkeys(run.machine.gpu for run in every if run.machine.gpu)
     gpus: list[str | None] = [*named] or [None]
