@@ -157,6 +157,26 @@ def test_only_what_is_always_imported_is_a_need(load):
     assert run(cell("print(1)", "--needs gpu"), Simulator()).outcome is Outcome.NOT_SIMULATED
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ['"newer.cuh"', "'''{kernel}'''"])
+def test_a_declined_programs_kernels_are_still_compiled(tmp_path, source):
+    def said(index):
+        kernel = "template <class T> __global__ void f(T *a) {\n"
+        kernel += f"  static_assert(WIDE); a[{index}.x] = __reduce_add_sync(~0u, 1);\n}}"
+        (tmp_path / "newer.cuh").write_text(kernel)
+        call = f'cudabook.kernels({source.format(kernel=kernel)}, flags="-DWIDE=1")'
+        call += "\nif False:\n    cudabook.kernels('{ for another card }')"
+        (tmp_path / "main.py").write_text(f"# %%cuda --needs sm_90\nimport cudabook\n{call}\n")
+        command = [sys.executable, "-m", "cudabook", "run", "--simulate", "main.py"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 1
+        return done.stdout + done.stderr
+
+    right, wrong = said("threadIdx"), said("threadidx")
+    assert "needs an sm_90 GPU" in right and "did not compile" not in right
+    assert "(2): error" in wrong and "Write `threadIdx`" in wrong and "sm_90 GPU" not in wrong
+
+
 def test_a_run_on_a_gpu_cannot_fall_back_to_the_simulator(monkeypatch):
     monkeypatch.setenv("CUDABOOK_MODE", "simulate")
     program = cell("import os\nprint(os.environ['CUDABOOK_MODE'])")

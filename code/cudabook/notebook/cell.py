@@ -108,6 +108,10 @@ def _live(program: Program, folders: Sequence[Path]) -> Run:
             write(_end_line(run.output)[len(run.output) :])
     finally:
         status.clear()
+    if program.is_python and run.outcome is Outcome.NOT_SIMULATED:
+        from cudabook.notebook.kernels import check_unlaunched
+
+        check_unlaunched(program, folders)
     return rerun.add_facts(run) if rerun else run
 
 

@@ -13,6 +13,7 @@ from cudabook.bridge.errors import KernelError
 from cudabook.bridge.kernels import Device, Kernels
 from cudabook.bridge.opening import device_for
 from cudabook.bridge.simulated import Simulated
+from cudabook.bridge.unlaunched import compile_kernels
 from cudabook.diagnosis import Finding
 from cudabook.errors import CudabookError
 from cudabook.notebook import session
@@ -80,6 +81,11 @@ def _opened(program: Program, folders: Sequence[Path]) -> tuple[Kernels, Device]
     if shell and _after_cell not in shell.events.callbacks["post_run_cell"]:
         shell.events.register("post_run_cell", _after_cell)
     return Kernels(program, device), device
+
+
+def check_unlaunched(program: Program, folders: Sequence[Path]) -> None:
+    """For a Python program that was declined. Raises if its kernels do not compile."""
+    compile_kernels(program, folders, _User())
 
 
 def define(program: Program, folders: Sequence[Path], variables: dict[str, Any]) -> None:
