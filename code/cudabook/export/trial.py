@@ -33,12 +33,14 @@ def run_notebook(path: Path) -> tuple[str, str | None]:
             failure = re.sub(r"\x1b\[[\d;]*m", "", str(error))[-2000:]
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     text = "\n".join(output.get("data", {}).get("text/plain", "") for output in outputs)
+    differed = re.findall(r"^differs on your GPU: (.*)", text, re.M)
     counts = {
         "ran live": len(re.findall(r"Ran on |No GPU was used", text)),
         "replayed": text.count("Nothing ran here"),
-        "of its claims differed": text.count("differs on your GPU"),
+        "of its claims differed": len(differed),
     }
-    return ", ".join(f"{count} {what}" for what, count in counts.items() if count), failure
+    summary = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    return "\n  ".join([summary, *differed]), failure
 
 
 def _lessons(folder: Path) -> list[Path]:
