@@ -10,6 +10,7 @@ from dataclasses import replace
 import nbformat
 import pytest
 import yaml
+from nbformat.v4 import new_code_cell, new_notebook
 from simulator.test_book import COMPARED as SIMULATED
 from support import ROOT, cudabook
 
@@ -23,8 +24,11 @@ from cudabook.checks import all_problems
 from cudabook.diagnosis import judge
 from cudabook.export.address import Address
 from cudabook.export.notebook import notebook_path
+from cudabook.export.trial import run_notebook
 from cudabook.toolchain.toolkit import require_toolkit
 from cudabook.toolchain.tracer import host_shim, tracer
+
+BOTH_CARDS = {"H100", "H200"}
 
 
 @pytest.fixture(scope="module")
@@ -74,14 +78,15 @@ def test_the_course_is_whole(course):
     assert len(course.of_kind("term")) >= 100 and len(course.of_kind("error")) >= 42
 
 
-def test_every_ladder_reaches_its_must(course):
+def test_every_ladder_reaches_its_must_on_both_cards(course):
     ladders = [ladder for ladder in all_ladders(course) if "must" in ladder.about]
     numbers = {"day": {6, 17, 18, 19, 21, 27, 28, 29, 30}, "pytorch": {2, 3, 4, 5, 6, 7, 10}}
     for kind, expected in numbers.items():
         assert {ladder.day.number for ladder in ladders if ladder.day.kind == kind} == expected
     for ladder in ladders:
-        assert any(map(course.is_reference, ladder.runs)), ladder.day.number
-        for run in filter(course.is_reference, ladder.runs):
+        runs = list(filter(course.is_reference, ladder.runs))
+        assert {run.machine.short_name for run in runs} == BOTH_CARDS, ladder.day.file
+        for run in runs:
             assert run.metrics[HEADLINE].value >= ladder.about["must"], run.program
 
 
@@ -91,17 +96,26 @@ def test_every_sweep_reaches_its_musts_on_both_cards(course):
     for sweep in sweeps:
         goals = sweep.about["across"]
         runs = list(filter(course.is_reference, sweep.runs))
-        assert {run.machine.short_name for run in runs} == {"H100", "H200"}, sweep.day.number
+        assert {run.machine.short_name for run in runs} == BOTH_CARDS, sweep.day.number
         for run in runs:
             assert run.metrics["percent_across_shapes"].value >= goals["must"], run.program
             assert run.metrics["percent_at_worst_shape"].value >= goals["worst"], run.program
 
 
-def test_every_hard_problem_has_a_recorded_speed(course):
+def test_every_lesson_of_the_tracks_has_run_on_both_cards(course):
+    names = [name for name in course.programs if name.startswith(("pytorch/", "hopper/"))]
+    assert len(names) > 60
+    for name in names:
+        assert {run.machine.short_name for run in course.runs(name)} == BOTH_CARDS, name
+
+
+def test_every_hard_problem_has_a_speed_on_both_cards_beside_one_baseline(course):
     hard = [t for t in tasks_among(ROOT, course.pages.values()) if t.difficulty == "hard"]
     assert len(hard) == 15
     for task in hard:
-        assert course.runs(f"practice/{task.slug}/{task.slug}-speed")
+        runs = course.runs(f"practice/{task.slug}/{task.slug}-speed")
+        assert {run.machine.short_name for run in runs} == BOTH_CARDS, task.slug
+        assert len({tuple(run.metrics) for run in runs}) == 1, task.slug
 
 
 def test_every_starter_fails_and_every_solution_passes(course):
@@ -204,6 +218,14 @@ def test_notebooks_run_to_their_end_without_a_gpu(site):
     chosen = [site / f"notebooks/{name}.ipynb" for name in names]
     done = cudabook("notebooks", "--jobs", 2, *chosen, cwd=ROOT, CUDA_VISIBLE_DEVICES="")
     assert done.returncode == 0 and done.stdout.count("replayed") == 3, done.stdout
+
+
+def test_a_trial_names_the_claims_that_differed(tmp_path):
+    source = """from cudabook.notebook import student
+student._own, student.holds = lambda name: None, lambda code, *runs: eval(code)
+student.claims(("One is less.", "p", "1 < 2"), ("Two is less.", "p", "2 < 1"))"""
+    nbformat.write(new_notebook(cells=[new_code_cell(source)]), path := tmp_path / "n.ipynb")
+    assert run_notebook(path) == ("1 of its claims differed\n  Two is less.", None)
 
 
 def test_the_site_is_deployed_as_an_artifact_and_colab_finds_its_notebooks():

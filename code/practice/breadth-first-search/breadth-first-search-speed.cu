@@ -12,5 +12,5 @@ void checker::measure() {
   timeBesideCopy(
       toText(n) + " vertices with up to 32 random edges each",
       [&] { findDistances(d_starts, d_targets, d_distances, n, 0); },
-      graph.h_targets.size() * sizeof(int));
+      n * 16 * sizeof(int)); // The edges' bytes, on average.
 }

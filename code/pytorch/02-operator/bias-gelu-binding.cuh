@@ -10,7 +10,7 @@
 using torch::headeronly::ScalarType;
 using torch::stable::Tensor;
 
-constexpr int threads = 256, packBytes = 16;
+constexpr int threads = 128, packBytes = 16;
 
 template <class T>
 void launch(const Tensor &x, const Tensor &bias, Tensor &y) {

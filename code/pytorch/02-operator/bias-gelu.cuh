@@ -4,10 +4,12 @@
 #include <cuda_fp16.h>
 #include "tensor-pack.cuh"
 
-// The tanh form, rewritten with (1 + tanh(u)) / 2 = 1 / (1 + exp(-2u)).
+// x (1 + tanh(u)) / 2, where u = sqrt(2 / pi) (x + 0.044715 x^3). That equals
+// x / (1 + exp(-2u)), and the GPU's own exponential is a power of 2.
 __device__ inline float gelu(float x) {
-  float u = 0.7978845608f * x * (1 + 0.044715f * x * x);
-  return __fdividef(x, 1 + __expf(-2 * u));
+  constexpr float rootOf2OverPi = 0.7978845608f, log2OfE = 1.442695041f;
+  constexpr float a = -2 * rootOf2OverPi * log2OfE, b = 0.044715f * a;
+  return __fdividef(x, 1 + exp2f(x * (a + b * x * x)));
 }
 
 // Rung 1: an element for each thread. Any width, any address.

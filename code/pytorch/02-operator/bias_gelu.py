@@ -5,7 +5,7 @@ from torch import Tensor
 
 import cudabook
 
-THREADS = 256
+THREADS = 128
 PACK_BYTES = 16  # What each thread of rung 2 loads at once.
 C_TYPES = {
     torch.float32: "float",
@@ -13,7 +13,7 @@ C_TYPES = {
     torch.bfloat16: "nv_bfloat16",
 }
 
-k = cudabook.kernels("bias-gelu.cuh")
+k = cudabook.kernels("bias-gelu.cuh", flags="-ftz=true")
 
 
 def launch(x: Tensor, bias: Tensor, packed: bool = True) -> Tensor:

@@ -17,7 +17,7 @@ with tempfile.TemporaryDirectory() as folder:
         name="bias_gelu_extension",
         cpp_sources="",
         cuda_sources=f'#include "{binding}"',
-        extra_cuda_cflags=["-DUSE_CUDA"],
+        extra_cuda_cflags=["-DUSE_CUDA", "-ftz=true"],
         build_directory=folder,  # Leave this out, and PyTorch keeps the build.
         is_python_module=False,
         no_implicit_headers=True,

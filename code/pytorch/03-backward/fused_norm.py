@@ -93,8 +93,9 @@ def backward(
     if rung >= 3 and threads <= 1024:
         count = min(rows, SMS * max(1, THREADS_PER_SM // threads))
         shares = mean.new_empty(count, *sums.shape)
-        kernel = k[f"backwardOnePass<{packed}>"][count, threads]
-        kernel(dy, x, weight, mean, rstd, dx, shares, rows, cols, centre)
+        name = f"backwardOnePass<{packed}, {str(centre).lower()}>"
+        kernel = k[name][count, threads]
+        kernel(dy, x, weight, mean, rstd, dx, shares, rows, cols)
     else:
         count = min(rows, 2 * SMS)
         shares = mean.new_empty(count, *sums.shape)

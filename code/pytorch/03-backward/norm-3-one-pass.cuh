@@ -3,18 +3,19 @@
 #pragma once
 #include "norm-2-registers.cuh"
 
-template <class T, class Real, class Bits, int Loads>
+template <class T, class Real, class Bits, int Loads, bool Centre>
 __global__ void __launch_bounds__(1024)
     backwardOnePass(const T *d_dy, const T *d_x, const T *d_weight,
                     const Real *d_mean, const Real *d_rstd, T *d_dx,
-                    Real *d_shares, int rows, int cols, bool centre) {
+                    Real *d_shares, int rows, int cols) {
   constexpr int size = sizeof(Bits) / sizeof(T);
   int packs = cols / size;
+  Real perCol = Real(1) / cols;
 
   // These stay as bits until they are used, so that nothing waits for them.
   // Beyond the row's end they stay zeros, which add nothing to any sum.
   Bits nextX[Loads] = {}, nextDy[Loads] = {}, weights[Loads] = {};
-  Real nextMean, nextRstd;
+  Real nextMean = 0, nextRstd = 0;
   auto fetch = [&](size_t row) {
     if (row >= rows) return;
     for (int p = 0; p < Loads; p++)
@@ -22,7 +23,9 @@ __global__ void __launch_bounds__(1024)
         nextX[p] = ((const Bits *)d_x)[row * packs + i];
         nextDy[p] = ((const Bits *)d_dy)[row * packs + i];
       }
-    nextMean = d_mean[row], nextRstd = d_rstd[row];
+    // Without this test, the compiler may move these two to registers that a
+    // whole warp shares, and that move waits for the loads at once.
+    if (threadIdx.x < packs) nextMean = d_mean[row], nextRstd = d_rstd[row];
   };
   fetch(blockIdx.x);
   for (int p = 0; p < Loads; p++)
@@ -41,8 +44,8 @@ __global__ void __launch_bounds__(1024)
         dWeight[p].item[j] += dy * n[p][j], dBias[p].item[j] += dy;
       }
     fetch(row + gridDim.x); // It travels while the block waits at barriers.
-    Real meanG = centre ? sumOverBlock(sumG) / cols : 0;
-    Real meanGN = sumOverBlock(sumGN) / cols;
+    Real meanG = Centre ? sumOverBlock(sumG) * perCol : 0;
+    Real meanGN = sumOverBlock(sumGN) * perCol;
 
     for (int p = 0; p < Loads; p++) {
       Pack<T, size> dx;
@@ -54,10 +57,10 @@ __global__ void __launch_bounds__(1024)
   }
 
   auto *d_mine =
-      (Pack<Real, size> *)d_shares + blockIdx.x * (1 + centre) * packs;
+      (Pack<Real, size> *)d_shares + blockIdx.x * (1 + Centre) * packs;
   for (int p = 0; p < Loads; p++)
     if (int i = p * blockDim.x + threadIdx.x; i < packs) {
       d_mine[i] = dWeight[p];
-      if (centre) d_mine[packs + i] = dBias[p];
+      if (Centre) d_mine[packs + i] = dBias[p];
     }
 }
