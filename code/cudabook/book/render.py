@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cudabook.book.blocks import expand
 from cudabook.book.blocks.answer import answered
-from cudabook.book.blocks.measurements import measured_programs
+from cudabook.book.blocks.measurements import measured_lines, measured_programs
 from cudabook.book.blocks.practice import with_practice
 from cudabook.book.book import Book
 from cudabook.book.collection import FIXED_ROLES
@@ -51,7 +51,8 @@ def _note_programs(resolver: Resolver, pieces: list[Piece]) -> None:
             resolver.problems += _unrun_solution(book, page, piece)
         if piece.kind == "measurement":
             with contextlib.suppress(CudabookError):
-                resolver.programs.update(measured_programs(book, page, piece))
+                lines = measured_lines(book, page, piece)
+                resolver.programs.update(measured_programs(book, page, lines))
         elif piece.kind == "answer":
             with contextlib.suppress(CudabookError):
                 resolver.programs.update(names := answered(book, page, piece))

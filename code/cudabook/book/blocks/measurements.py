@@ -17,6 +17,9 @@ from cudabook.evidence.store import transcript_path
 from cudabook.figures.expression import Expression, NoSibling
 from cudabook.records import Outcome, Run
 
+#: A measurement's line: its label, expression and program.
+Line = tuple[str, Expression, str]
+
 
 def _transcript(run: Run, label: str) -> str:
     return f"{{transcript}}`{label} <{transcript_path(run)}>`"
@@ -26,8 +29,7 @@ def _heading(gpu: str | None, contributed: bool, without: str) -> str:
     return escape(gpu or f"{without}: compiled only") + " (contributed)" * contributed
 
 
-def measured_lines(book: Book, page: Page, piece: Piece) -> list[tuple[str, Expression, str]]:
-    """Each line's label, expression and program."""
+def measured_lines(book: Book, page: Page, piece: Piece) -> list[Line]:
     lines = []
     for line in filter(str.strip, piece.source.splitlines()):
         label, separator, text = line.partition(" :: ")
@@ -41,10 +43,10 @@ def measured_lines(book: Book, page: Page, piece: Piece) -> list[tuple[str, Expr
     return lines
 
 
-def measured_programs(book: Book, page: Page, piece: Piece) -> list[str]:
-    """Those whose runs its figures come from."""
+def measured_programs(book: Book, page: Page, lines: list[Line]) -> list[str]:
+    """Those whose runs the lines' figures come from."""
     names = []
-    for _, expression, name in measured_lines(book, page, piece):
+    for _, expression, name in lines:
         others = [book.resolve(other, page) for other in expression.others]
         names += others if others and expression.reads_only_others else [name, *others]
     return list(dict.fromkeys(names))
@@ -52,7 +54,7 @@ def measured_programs(book: Book, page: Page, piece: Piece) -> list[str]:
 
 def measurement(book: Book, page: Page, piece: Piece) -> str:
     lines = measured_lines(book, page, piece)
-    sources = measured_programs(book, page, piece)
+    sources = measured_programs(book, page, lines)
     every = [run for name in sources for run in book.runs(name)]
     named = dict.fromkeys(run.machine.gpu for run in every if run.machine.gpu)
     gpus: list[str | None] = [*named] or [None]
